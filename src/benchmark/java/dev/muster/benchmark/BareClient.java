@@ -6,14 +6,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.springframework.util.Assert;
 
 /** One kept-alive HTTP connection, as bare as can be, since the load shares its cores with what it measures. */
 final class BareClient implements AutoCloseable {
-
-    private static final Pattern LENGTH = Pattern.compile("Content-Length: (\\d+)");
 
     private final Socket socket;
     private final byte[] reply = new byte[16 * 1024];
@@ -48,11 +44,8 @@ final class BareClient implements AutoCloseable {
         socket.close();
     }
 
+    /** The view of a new deployment has no closing brace but its last. */
     private static boolean isWhole(String reply) {
-        Matcher length = LENGTH.matcher(reply);
-        int headersEnd = reply.indexOf("\r\n\r\n");
-        return headersEnd >= 0 && length.find()
-                ? reply.length() == headersEnd + 4 + Integer.parseInt(length.group(1))
-                : reply.endsWith("\r\n0\r\n\r\n");
+        return reply.endsWith("}");
     }
 }

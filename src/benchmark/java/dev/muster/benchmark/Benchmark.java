@@ -16,7 +16,7 @@ public final class Benchmark {
     public static void main(String[] args) throws Exception {
         Map<String, Measure> measures = new LinkedHashMap<>();
         measures.put("drain", Throughput::drain);
-        measures.put("intake", Throughput::intake);
+        measures.put("intake", Posts::measure);
         measures.put("latency", Latency::measure);
         measures.put("waiting", Throughput::waitingRuns);
         measures.put("tracking", Tracking::measure);

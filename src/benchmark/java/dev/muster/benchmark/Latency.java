@@ -43,7 +43,7 @@ final class Latency {
                 "Median from POST to the run's start when idle, against db-scheduler",
                 "ms",
                 idle,
-                Peer.measure(rig, "latency"));
+                PeerProcess.measure(rig, "latency"));
         table.atMost(1.5, "The same behind 100,000 stuck requests, against idle", "ms", behind, idle);
     }
 

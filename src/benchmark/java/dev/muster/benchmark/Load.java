@@ -6,10 +6,12 @@ import dev.muster.testing.Api;
 import dev.muster.testing.Background;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.springframework.util.Assert;
 
 /** Makes requests, and times their runs by the database's own record. */
@@ -41,7 +43,7 @@ record Load(Rig.Database database) {
                         .expect(200));
     }
 
-    /** Posts them in batches of a thousand, on two connections. */
+    /** Posts them in batches of a thousand, on four connections. */
     static void post(Server server, int count, IntFunction<String> request) throws Exception {
         var next = new AtomicInteger();
         Callable<Object> poster = () -> {
@@ -50,9 +52,12 @@ record Load(Rig.Database database) {
             }
             return true;
         };
-        Background<Object> second = Background.call(poster);
+        List<Background<Object>> others =
+                Stream.generate(() -> Background.call(poster)).limit(3).toList();
         poster.call();
-        second.result();
+        for (Background<Object> other : others) {
+            other.result();
+        }
     }
 
     static void postBatch(Server server, int from, int until, IntFunction<String> request) throws Exception {

@@ -1,5 +1,7 @@
 package dev.muster.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerClient;
 import com.github.kagkarlsson.scheduler.task.TaskInstance;
@@ -8,26 +10,22 @@ import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import com.zaxxer.hikari.HikariDataSource;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Scanner;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** db-scheduler, in a fresh JVM for each figure, as Muster is. */
+/** db-scheduler, tuned as its docs advise. See {@link PeerProcess}. */
 public final class Peer {
 
-    private static final String TABLE = """
-            create table scheduled_tasks (
-                task_name text, task_instance text, primary key (task_name, task_instance), task_data bytea,
-                execution_time timestamptz not null, version bigint not null, priority smallint,
-                picked boolean not null, picked_by text, last_heartbeat timestamptz,
-                last_success timestamptz, last_failure timestamptz, consecutive_failures integer);
-            create index on scheduled_tasks (execution_time);
-            create index on scheduled_tasks (last_heartbeat);
-            """;
+    static final String FIGURE = "figure=";
 
+    private final AtomicLong enqueued = new AtomicLong();
     private final HikariDataSource pool = new HikariDataSource();
     private final BlockingQueue<Long> starts = new LinkedBlockingQueue<>();
     private final OneTimeTask<String> task =
@@ -40,38 +38,19 @@ public final class Peer {
         pool.setMaximumPoolSize(32);
     }
 
-    /** Runs the steps on a fresh database, and gives the last one's figure. */
-    static double measure(Rig rig, String... steps) throws Exception {
-        Rig.Database database = rig.freshDatabase();
-        database.jdbc().sql(TABLE).update();
-        String printed = "";
-        for (String step : steps) {
-            printed = Rig.output(Rig.java(List.of(
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    Peer.class.getName(),
-                    step,
-                    database.url(),
-                    database.username(),
-                    database.password())));
-        }
-        return Double.parseDouble(printed.lines()
-                .filter(line -> line.startsWith("="))
-                .findFirst()
-                .orElseThrow()
-                .substring(1));
-    }
-
+    /** Takes a step for each line of its input, and prints each one's figure. */
     public static void main(String[] args) throws Exception {
         Rig.quietLogs();
-        var peer = new Peer(args[1], args[2], args[3]);
-        System.out.println("="
-                + switch (args[0]) {
-                    case "fill" -> peer.fill();
-                    case "drain" -> peer.drain();
-                    case "enqueue" -> peer.enqueue();
-                    default -> peer.latency();
-                });
+        var peer = new Peer(args[0], args[1], args[2]);
+        for (var steps = new Scanner(System.in, UTF_8); steps.hasNextLine(); ) {
+            System.out.println(FIGURE
+                    + switch (steps.nextLine()) {
+                        case "fill" -> peer.fill();
+                        case "drain" -> peer.drain();
+                        case "enqueue" -> peer.enqueue();
+                        default -> peer.latency();
+                    });
+        }
         System.exit(0);
     }
 
@@ -96,13 +75,13 @@ public final class Peer {
 
     private double enqueue() throws Exception {
         SchedulerClient client = client();
+        // Keys that differ by caller, so that the callers do not contend for one page of the index.
         return Timing.rate(
-                IntStream.range(0, Throughput.CONNECTIONS)
+                IntStream.range(0, Posts.CONNECTIONS)
                         .<Timing.Step>mapToObj(caller -> round -> client.scheduleIfNotExists(
-                                task.instance(caller + "-" + round, Load.PAYLOAD), Instant.now()))
+                                task.instance(caller + "-" + enqueued.getAndIncrement(), Load.PAYLOAD), Instant.now()))
                         .toList(),
-                Throughput.WARM_UP,
-                Throughput.MEASURED);
+                Posts.WINDOW);
     }
 
     private double latency() throws Exception {

@@ -1,69 +1,33 @@
 package dev.muster.benchmark;
 
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
-/** How fast requests are taken in and run. */
+/** How fast requests are run. */
 final class Throughput {
 
     static final int DRAINED = 100_000;
-    static final int CONNECTIONS = 32;
-    static final Duration WARM_UP = Duration.ofSeconds(90);
-    static final Duration MEASURED = Duration.ofSeconds(8);
 
     private Throughput() {}
 
     static void drain(Rig rig, Table table) throws Exception {
-        var load = new Load(rig.freshDatabase());
-        try (var front = new Server(load.database(), "muster.workers=0")) {
-            Load.post(front, DRAINED, Load.spread("f", Load.PLAIN));
-        }
-        double rate;
-        double warm;
-        try (var fresh = new Server(load.database())) {
-            rate = load.drainRate(0, DRAINED);
-            warm = load.runsPerSecond(fresh, Load.CLUSTERS, DRAINED, Load.spread("again", Load.PLAIN));
-        }
-        table.atLeast(
-                2.5,
-                "Draining 100,000 on a fresh replica, against db-scheduler",
-                "/s",
-                rate,
-                Peer.measure(rig, "fill", "drain"));
-        table.figure("The next 100,000 on that replica", "/s", warm);
-    }
-
-    static void intake(Rig rig, Table table) throws Exception {
-        double single;
-        double batched;
-        try (var server = new Server(rig.freshDatabase(), "muster.workers=0")) {
-            var next = new AtomicInteger();
-            IntFunction<String> request = Load.spread("f", Load.PLAIN);
-            List<BareClient> connections = Stream.generate(() -> new BareClient(server))
-                    .limit(CONNECTIONS)
-                    .toList();
-            single = Timing.rate(
-                    connections.stream()
-                            .<Timing.Step>map(
-                                    connection -> round -> connection.submit(request.apply(next.getAndIncrement())))
-                            .toList(),
-                    WARM_UP,
-                    MEASURED);
-            for (BareClient connection : connections) {
-                connection.close();
+        List<Table.Round> rounds = new ArrayList<>();
+        double[] warm = new double[3];
+        for (int round = 0; round < warm.length; round++) {
+            var load = new Load(rig.freshDatabase());
+            try (var front = new Server(load.database(), "muster.workers=0")) {
+                Load.post(front, DRAINED, Load.spread("f", Load.PLAIN));
             }
-            Load.post(server, DRAINED / 2, Load.spread("warm", Load.PLAIN));
-            batched = DRAINED
-                    * 1000
-                    / Timing.millis(unused -> Load.post(server, DRAINED, Load.spread("batch", Load.PLAIN)));
+            double rate;
+            try (var fresh = new Server(load.database())) {
+                rate = load.drainRate(0, DRAINED);
+                warm[round] = load.runsPerSecond(fresh, Load.CLUSTERS, DRAINED, Load.spread("again", Load.PLAIN));
+            }
+            rounds.add(new Table.Round(rate, PeerProcess.measure(rig, "fill", "drain")));
         }
-        double peer = Peer.measure(rig, "enqueue");
-        table.atLeast(
-                1, "Single POSTs on 32 connections, against db-scheduler's in-process enqueue", "/s", single, peer);
-        table.atLeast(4, "POSTs in batches of 1,000, against the same", "/s", batched, peer);
+        table.atLeast(2.5, "Draining 100,000 on a fresh replica, against db-scheduler", rounds);
+        table.figure("The next 100,000 on that replica", "/s", Timing.median(warm));
     }
 
     static void waitingRuns(Rig rig, Table table) throws Exception {

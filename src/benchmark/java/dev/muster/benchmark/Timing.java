@@ -4,8 +4,6 @@ import dev.muster.testing.Background;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 
 final class Timing {
 
@@ -41,27 +39,22 @@ final class Timing {
         return Arrays.stream(samples).sorted().toArray()[samples.length / 2];
     }
 
-    /** Steps a second, with each of the callers repeating its own, once the warm-up is over. */
-    static double rate(List<Step> callers, Duration warmUp, Duration measured) throws Exception {
-        var done = new AtomicLong();
-        var over = new AtomicBoolean();
-        List<Background<Object>> threads = callers.stream()
-                .map(caller -> Background.<Object>call(() -> {
-                    for (int round = 0; !over.get(); round++) {
-                        caller.run(round);
-                        done.incrementAndGet();
+    /** Steps a second, with each of the callers repeating its own for that long. */
+    static double rate(List<Step> callers, Duration window) throws Exception {
+        long start = System.nanoTime();
+        List<Background<Integer>> threads = callers.stream()
+                .map(caller -> Background.call(() -> {
+                    int round = 0;
+                    while (System.nanoTime() - start < window.toNanos()) {
+                        caller.run(round++);
                     }
-                    return true;
+                    return round;
                 }))
                 .toList();
-        Thread.sleep(warmUp.toMillis());
-        long before = done.get();
-        double millis = millis(unused -> Thread.sleep(measured.toMillis()));
-        long count = done.get() - before;
-        over.set(true);
-        for (Background<Object> thread : threads) {
-            thread.result();
+        long count = 0;
+        for (Background<Integer> thread : threads) {
+            count += thread.result();
         }
-        return count * 1000 / millis;
+        return count * 1e9 / (System.nanoTime() - start);
     }
 }
