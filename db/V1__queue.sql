@@ -12,7 +12,8 @@ create table deployment (
     provisioner       text,
     spec              bytea,
     snapshot_id       bigint not null, -- of the inputs that its runs read; 0 to read them as they are
-    constraint deployment_key unique (cluster_name, cluster_namespace, cluster_type, applicant, feature),
+    -- The columns that seldom differ come last, so that a comparison seldom reaches them.
+    constraint deployment_key unique (cluster_name, cluster_namespace, feature, cluster_type, applicant),
     constraint spec_has_a_provisioner check ((spec is null) = (provisioner is null))
 ) with (fillfactor = 80);
 
@@ -51,7 +52,7 @@ create table queue (
     queued_at      timestamptz not null default now(),
     cause          text not null,
     trail          text[], -- the features whose outputs led to it, oldest first
-    occasion       uuid not null default gen_random_uuid(),
+    occasion       uuid not null, -- drawn once for all the rows of a statement
     attempt        integer not null default 0,
     losses         integer not null default 0,
     due_at         timestamptz, -- a retry if dirty, else a resync

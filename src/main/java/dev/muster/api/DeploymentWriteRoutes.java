@@ -25,6 +25,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Asks for deployments, and takes them back. */
 @RestController
@@ -37,6 +38,7 @@ final class DeploymentWriteRoutes {
     private final Waiters waiters;
     private final DeploymentControl control;
     private final VisibleDeployments visible;
+    private final JsonMapper json;
 
     DeploymentWriteRoutes(
             Bodies bodies,
@@ -44,13 +46,15 @@ final class DeploymentWriteRoutes {
             Submitter submitter,
             Waiters waiters,
             DeploymentControl control,
-            VisibleDeployments visible) {
+            VisibleDeployments visible,
+            JsonMapper json) {
         this.bodies = bodies;
         this.reader = reader;
         this.submitter = submitter;
         this.waiters = waiters;
         this.control = control;
         this.visible = visible;
+        this.json = json;
     }
 
     /** Returns a reply, or the future of one: only a call that waits pays for going asynchronous. */
@@ -76,7 +80,8 @@ final class DeploymentWriteRoutes {
         List<DeploymentView> accepted = submitter.submit(reader.read(items, caller.namespaces()));
         Audit.about(request, accepted.stream().map(DeploymentView::key).toList());
         if (wait == null) {
-            return reply(HttpStatus.ACCEPTED, accepted, batch);
+            // As bytes, the reply has a length and goes out in one write. In chunks it would take two.
+            return reply(HttpStatus.ACCEPTED, json.writeValueAsBytes(batch ? accepted : accepted.get(0)));
         }
         // A key that is twice in one batch is checked at its last generation.
         Map<Long, Long> generations = new HashMap<>();
@@ -94,7 +99,9 @@ final class DeploymentWriteRoutes {
                         .flatMap(view ->
                                 Verdict.against(view, generations.get(VisibleDeployments.idOf(view)), check).stream())
                         .findFirst()
-                        .orElseGet(() -> reply(allSettled(views) ? HttpStatus.OK : HttpStatus.ACCEPTED, views, batch)));
+                        .orElseGet(() -> reply(
+                                allSettled(views) ? HttpStatus.OK : HttpStatus.ACCEPTED,
+                                batch ? views : views.get(0))));
     }
 
     @PostMapping("/{id}/cancel")
@@ -138,9 +145,9 @@ final class DeploymentWriteRoutes {
         return views.stream().noneMatch(view -> view.status() == Status.IN_PROGRESS);
     }
 
-    private static ResponseEntity<Object> reply(HttpStatus status, List<DeploymentView> views, boolean batch) {
+    private static ResponseEntity<Object> reply(HttpStatus status, Object body) {
         return ResponseEntity.status(status)
                 .contentType(MediaType.APPLICATION_JSON)
-                .body(batch ? views : views.get(0));
+                .body(body);
     }
 }

@@ -12,7 +12,10 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a batch of rows into the arrays that {@code unnest} takes, and reads back what JDBC has no getter for. */
+/**
+ * Turns a batch of rows into the arrays that {@code unnest} takes, and reads back what JDBC has no getter for. Hot
+ * statements unnest in the select list: in {@code from}, each array is first copied to a table of its own.
+ */
 public final class Columns {
 
     private Columns() {}

@@ -61,7 +61,7 @@ final class HintListener implements AutoCloseable {
                 Statement statement = connection.createStatement()) {
             while (!closed) {
                 // Said again as a ping: a connection that has gone silent looks just like a quiet one.
-                statement.execute("listen " + Hints.CHANNEL);
+                statement.execute("listen " + HintSender.CHANNEL);
                 for (int reads = 0; reads < READS_BETWEEN_PINGS && !closed; reads++) {
                     for (PGNotification heard :
                             connection.unwrap(PGConnection.class).getNotifications(READ_MILLIS)) {

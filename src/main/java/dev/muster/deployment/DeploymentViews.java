@@ -1,11 +1,13 @@
 package dev.muster.deployment;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.muster.database.Columns;
 import dev.muster.database.Page;
 import dev.muster.database.Transactions;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -65,16 +67,25 @@ public final class DeploymentViews {
 
     /** Leaves out those that are forgotten. */
     public Map<Long, DeploymentView> byId(Collection<Long> ids) {
-        return transactions.pinned(() -> {
-            List<ViewRow> rows = jdbc.sql(VIEWS)
-                    .param("ids", Columns.ids(ids))
-                    .query((row, n) -> ViewRow.from(row))
-                    .list();
-            Set<String> queuedIn =
-                    rows.stream().filter(ViewRow::isReady).map(ViewRow::lane).collect(toSet());
-            Map<String, String> obstacles = queuedIn.isEmpty() ? Map.of() : lanes.obstacles(queuedIn);
-            return rows.stream().collect(toMap(ViewRow::id, row -> row.toView(obstacles)));
-        });
+        return transactions.pinned(() -> withLanes(read(ids)));
+    }
+
+    /** One for each, with its own generation. Call within the transaction that accepted them. */
+    public List<DeploymentView> of(List<Intake.Accepted> accepted) {
+        List<ViewRow> rows = new ArrayList<>();
+        List<Long> unknown = new ArrayList<>();
+        for (Intake.Accepted one : accepted) {
+            if (one.sole() == null) {
+                unknown.add(one.id());
+            } else {
+                rows.add(ViewRow.justQueued(one.id(), one.sole()));
+            }
+        }
+        rows.addAll(read(unknown));
+        Map<Long, DeploymentView> byId = withLanes(rows);
+        return accepted.stream()
+                .map(one -> requireNonNull(byId.get(one.id())).withGeneration(one.generation()))
+                .toList();
     }
 
     /** In the order in which they were first asked for. */
@@ -131,5 +142,21 @@ public final class DeploymentViews {
             });
             return progress;
         });
+    }
+
+    private List<ViewRow> read(Collection<Long> ids) {
+        return ids.isEmpty()
+                ? List.of()
+                : jdbc.sql(VIEWS)
+                        .param("ids", Columns.ids(ids))
+                        .query((row, n) -> ViewRow.from(row))
+                        .list();
+    }
+
+    private Map<Long, DeploymentView> withLanes(List<ViewRow> rows) {
+        Set<String> queuedIn =
+                rows.stream().filter(ViewRow::isReady).map(ViewRow::lane).collect(toSet());
+        Map<String, String> obstacles = queuedIn.isEmpty() ? Map.of() : lanes.obstacles(queuedIn);
+        return rows.stream().collect(toMap(ViewRow::id, row -> row.toView(obstacles)));
     }
 }

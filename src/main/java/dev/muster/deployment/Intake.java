@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -27,8 +28,13 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Intake {
 
-    /** A request that is stored. Several for one key each get a generation of their own. */
-    public record Accepted(long id, long generation) {}
+    /**
+     * A request that is stored. Several for one key each get a generation of their own.
+     *
+     * @param sole the request, if it is all there is to know of the deployment: its first, and one that nothing holds
+     */
+    public record Accepted(
+            long id, long generation, @Nullable Submission sole) {}
 
     /**
      * A run that is owed because an input changed.
@@ -41,9 +47,17 @@ public final class Intake {
 
     /** What a request and a re-enqueue share. One that is already queued keeps its place. */
     private static final String START_AFRESH = """
-            status = 'in-progress', dirty = true, due_at = null, attempt = 0, losses = 0, occasion = gen_random_uuid(),
+            status = 'in-progress', dirty = true, due_at = null, attempt = 0, losses = 0,
+            occasion = (select gen_random_uuid()),
             error = null, outputs = null, started_at = null, finished_at = null, result_taken = false,
             queued_at = case when q.dirty and q.due_at is null then q.queued_at else now() end,
+            """;
+
+    private static final String OR_START_AFRESH = "on conflict (id) do update set " + START_AFRESH + """
+                position = case when q.dirty and q.due_at is null then q.position else excluded.position end,
+                provisioner = excluded.provisioner, generation = excluded.generation, cleanup = excluded.cleanup,
+                cause = excluded.cause, trail = null, depends = q.depends or excluded.depends
+            where q.provisioner = excluded.provisioner or q.status in ('removed', 'forgotten')
             """;
 
     private final JdbcClient jdbc;
@@ -81,7 +95,8 @@ public final class Intake {
                         List.of(new Problem(
                                 "provisioner", "is required, since nothing is stored for " + submission.key)));
             }
-            accepted.add(new Accepted(row.id(), generation));
+            boolean sole = row.isNew() && row.generation() == 1 && submission.standsAlone();
+            accepted.add(new Accepted(row.id(), generation, sole ? submission : null));
         }
         enqueue(latest.values(), rowOf);
         return accepted;
@@ -110,7 +125,7 @@ public final class Intake {
         jdbc.sql("""
                 update queue
                 set dirty = true, due_at = null, queued_at = now(), position = nextval('queue_position'),
-                    cause = 'resync', trail = null, occasion = gen_random_uuid(), attempt = 0
+                    cause = 'resync', trail = null, occasion = (select gen_random_uuid()), attempt = 0
                 where id = any(:ids) and status = 'deployed' and not dirty
                 """).param("ids", Columns.ids(ids)).update();
         hints.send(Hint.WORK);
@@ -124,7 +139,7 @@ public final class Intake {
                 set dirty = true, due_at = null, queued_at = now(), position = nextval('queue_position'),
                     cause = case when dirty then cause else 'resync' end,
                     trail = case when dirty then trail end,
-                    occasion = case when dirty then occasion else gen_random_uuid() end,
+                    occasion = case when dirty then occasion else (select gen_random_uuid()) end,
                     attempt = case when dirty or status = 'failed' then attempt else 0 end
                 where id = any(array(
                     select id from queue where due_at <= now() order by due_at limit :most for update skip locked))
@@ -142,21 +157,18 @@ public final class Intake {
 
     private void enqueue(Collection<Submission> inOrder, Function<Submission, Requests.Stored> rowOf) {
         Map<Long, Enqueued> rows = new HashMap<>();
+        // Looking for a row that cannot be there adds a third to an insert.
+        boolean allNew = inOrder.stream().map(rowOf).allMatch(Requests.Stored::isNew);
         // Positions are drawn in the order of arrival, and the rows are then locked in the order of their ids.
         jdbc.sql("""
                 with request as materialized (
-                    select *, nextval('queue_position') as position
-                    from unnest(:ids::bigint[], :lanes::text[], :provisioners::text[], :generations::bigint[],
-                                :cleanups::boolean[], :depends::boolean[])
-                        as r (id, lane, provisioner, generation, cleanup, depends))
-                insert into queue as q (id, lane, provisioner, generation, cleanup, depends, position, status, dirty, cause)
-                select *, 'in-progress', true, 'request' from request order by id
-                on conflict (id) do update set
-                """ + START_AFRESH + """
-                    position = case when q.dirty and q.due_at is null then q.position else excluded.position end,
-                    provisioner = excluded.provisioner, generation = excluded.generation, cleanup = excluded.cleanup,
-                    cause = excluded.cause, trail = null, depends = q.depends or excluded.depends
-                where q.provisioner = excluded.provisioner or q.status in ('removed', 'forgotten')
+                    select unnest(:ids::bigint[]) as id, unnest(:lanes::text[]), unnest(:provisioners::text[]),
+                           unnest(:generations::bigint[]), unnest(:cleanups::boolean[]), unnest(:depends::boolean[]),
+                           nextval('queue_position'))
+                insert into queue as q
+                    (id, lane, provisioner, generation, cleanup, depends, position, status, dirty, cause, occasion)
+                select *, 'in-progress', true, 'request', (select gen_random_uuid()) from request order by id
+                """ + (allNew ? "" : OR_START_AFRESH) + """
                 returning id, run is not null as running, depends, cleanup or hold is not null as may_wait
                 """)
                 .param("ids", Columns.longs(inOrder, s -> rowOf.apply(s).id()))

@@ -22,12 +22,17 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Requests {
 
-    /** A key's row, once a batch is stored. */
+    /**
+     * A key's row, once a batch is stored.
+     *
+     * @param isNew the batch made it, so no other table knows its id yet
+     */
     record Stored(
             long id,
             DeploymentKey key,
             long generation,
-            @Nullable String provisioner) {}
+            @Nullable String provisioner,
+            boolean isNew) {}
 
     public static final SealedColumn SPECS = new SealedColumn(
             "deployment",
@@ -110,7 +115,7 @@ public final class Requests {
         return keys(jdbc.sql("""
                 select id, cluster_namespace, cluster_name, cluster_type, applicant, feature
                 from deployment where id = any(:ids) and generation > 0
-                order by cluster_name, cluster_namespace, cluster_type, applicant, feature
+                order by cluster_name, cluster_namespace, feature, cluster_type, applicant
                 for update
                 """).param("ids", Columns.ids(ids)));
     }
@@ -120,17 +125,18 @@ public final class Requests {
         return jdbc.sql("""
                 insert into deployment as d
                     (cluster_name, cluster_namespace, cluster_type, applicant, feature, generation, provisioner, spec, snapshot_id)
-                select * from unnest(:names::text[], :namespaces::text[], :types::text[], :applicants::text[],
-                                     :features::text[], :requests::bigint[], :provisioners::text[], :specs::bytea[],
-                                     :snapshots::bigint[])
-                    as r (name, namespace, type, applicant, feature)
-                order by name collate "C", namespace collate "C", type collate "C", applicant collate "C", feature collate "C"
+                select unnest(:names::text[]) collate "C" as name, unnest(:namespaces::text[]) collate "C" as namespace,
+                       unnest(:types::text[]) collate "C" as type, unnest(:applicants::text[]) collate "C" as applicant,
+                       unnest(:features::text[]) collate "C" as feature, unnest(:requests::bigint[]),
+                       unnest(:provisioners::text[]), unnest(:specs::bytea[]), unnest(:snapshots::bigint[])
+                order by name, namespace, feature, type, applicant
                 on conflict on constraint deployment_key do update
                 set generation = d.generation + excluded.generation,
                     provisioner = coalesce(excluded.provisioner, d.provisioner),
                     spec = coalesce(excluded.spec, d.spec),
                     snapshot_id = case when excluded.spec is null then d.snapshot_id else excluded.snapshot_id end
-                returning id, cluster_namespace, cluster_name, cluster_type, applicant, feature, generation, provisioner
+                returning id, cluster_namespace, cluster_name, cluster_type, applicant, feature, generation, provisioner,
+                          xmax = 0 as is_new
                 """)
                 .param("names", Columns.texts(latest, s -> s.key.cluster().name()))
                 .param("namespaces", Columns.texts(latest, s -> s.key.cluster().namespace()))
@@ -145,7 +151,8 @@ public final class Requests {
                         row.getLong("id"),
                         DeploymentKey.from(row),
                         row.getLong("generation"),
-                        row.getString("provisioner")))
+                        row.getString("provisioner"),
+                        row.getBoolean("is_new")))
                 .list();
     }
 

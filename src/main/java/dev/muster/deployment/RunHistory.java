@@ -56,8 +56,8 @@ public final class RunHistory {
                 select q.id, q.run, greatest(s.generation, q.run_generation),
                        case when s.generation > 0 then s.cleanup else q.run_cleanup end,
                        q.run_attempt, q.run_cause, q.replica, q.run_started_at, now(), s.outcome, q.dirty, s.error, s.commits
-                from unnest(:ids::bigint[], :generations::bigint[], :cleanups::boolean[], :outcomes::text[], :errors::text[],
-                            :commits::text[])
+                from (select unnest(:ids::bigint[]), unnest(:generations::bigint[]), unnest(:cleanups::boolean[]),
+                             unnest(:outcomes::text[]), unnest(:errors::text[]), unnest(:commits::text[]))
                     as s (id, generation, cleanup, outcome, error, commits)
                 join queue q on q.id = s.id and q.id = any(:ids)
                 """)

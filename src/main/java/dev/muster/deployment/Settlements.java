@@ -82,8 +82,10 @@ public final class Settlements {
                     started_at = case when not s.replaced then q.started_at when not s.dirty then q.run_started_at end,
                     finished_at = case when not s.replaced then q.finished_at when not s.dirty then now() end,
                     result_taken = q.result_taken and not s.replaced
-                from unnest(:ids::bigint[], :statuses::text[], :dirty::boolean[], :attempts::bigint[], :losses::bigint[],
-                            :causes::text[], :dues::bigint[], :replaced::boolean[], :errors::text[], :outputs::text[])
+                from (select unnest(:ids::bigint[]), unnest(:statuses::text[]), unnest(:dirty::boolean[]),
+                             unnest(:attempts::bigint[]), unnest(:losses::bigint[]), unnest(:causes::text[]),
+                             unnest(:dues::bigint[]), unnest(:replaced::boolean[]), unnest(:errors::text[]),
+                             unnest(:outputs::text[]))
                     as s (id, status, dirty, attempt, losses, cause, due, replaced, error, outputs)
                 where q.id = s.id and q.id = any(:ids)
                 """)

@@ -40,6 +40,11 @@ public final class Submission {
         return 500L + (spec == null ? 0 : spec.length);
     }
 
+    /** Whether it has nothing to do with any other deployment, or with a rollout. */
+    boolean standsAlone() {
+        return !cleanup && dependsOn.isEmpty() && snapshot == 0;
+    }
+
     /** What stands once a later request for the same key has followed this one. */
     Submission then(Submission later) {
         if (later.provisioner == null) {

@@ -1,5 +1,6 @@
 package dev.muster.deployment;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.cluster.ClusterKey;
@@ -57,6 +58,28 @@ record ViewRow(
                 leases == null
                         ? List.of()
                         : Json.parse(leases).valueStream().map(ViewRow::lease).toList());
+    }
+
+    /** What would be read of a deployment that has had only this request. */
+    static ViewRow justQueued(long id, Submission sole) {
+        return new ViewRow(
+                id,
+                sole.key,
+                sole.key.cluster().id(),
+                requireNonNull(sole.provisioner),
+                1,
+                false,
+                Status.IN_PROGRESS,
+                true,
+                false,
+                0,
+                null,
+                null,
+                false,
+                null,
+                null,
+                null,
+                List.of());
     }
 
     boolean isReady() {

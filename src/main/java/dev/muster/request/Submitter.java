@@ -1,7 +1,5 @@
 package dev.muster.request;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.database.Batcher;
 import dev.muster.database.Transactions;
 import dev.muster.deployment.DeploymentView;
@@ -12,7 +10,6 @@ import dev.muster.deployment.Requests;
 import dev.muster.deployment.Submission;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import org.springframework.stereotype.Component;
@@ -70,20 +67,14 @@ public final class Submitter implements AutoCloseable {
     }
 
     private List<List<DeploymentView>> commit(List<List<Submission>> calls) {
-        return transactions.pinned(() -> {
-            List<Intake.Accepted> accepted =
-                    intake.accept(calls.stream().flatMap(List::stream).toList());
-            Map<Long, DeploymentView> byId =
-                    views.byId(accepted.stream().map(Intake.Accepted::id).toList());
-            List<List<DeploymentView>> replies = new ArrayList<>();
-            int from = 0;
-            for (List<Submission> call : calls) {
-                replies.add(accepted.subList(from, from + call.size()).stream()
-                        .map(one -> requireNonNull(byId.get(one.id())).withGeneration(one.generation()))
-                        .toList());
-                from += call.size();
-            }
-            return replies;
-        });
+        List<Submission> all = calls.stream().flatMap(List::stream).toList();
+        List<DeploymentView> accepted = transactions.pinned(() -> views.of(intake.accept(all)));
+        List<List<DeploymentView>> replies = new ArrayList<>();
+        int from = 0;
+        for (List<Submission> call : calls) {
+            replies.add(accepted.subList(from, from + call.size()));
+            from += call.size();
+        }
+        return replies;
     }
 }
