@@ -38,6 +38,7 @@ final class Members {
         Map<String, Map<String, String>> labels = new HashMap<>();
         return jdbc.sql("""
                 select c.id as cluster, c.labels::text, l.paused, d.*,
+                       l.unreachable_since is not null and not d.delivered as undelivered,
                        l.unreachable_since is not null or (d.outage_failed and d.owed) as unreachable
                 from cluster c
                 left join lane l on l.name = c.id
@@ -48,9 +49,9 @@ final class Members {
                                hold ->> 'PAUSE' is not null as held,
                                dirty or run is not null or due_at is not null as owed,
                                status = 'failed' and (finished_at >= l.unreachable_since or finished_at <@ l.last_outage) as outage_failed,
-                               case when l.unreachable_since is not null then not exists (
+                               case when l.unreachable_since is not null or status = 'failed' then exists (
                                    select from run where deployment_id = d.id and generation = d.generation and outcome = 'succeeded')
-                               end as undelivered
+                               end as delivered
                         from queue where id = d.id limit 1) q
                     left join lateral (
                         select rollout_id, case when rollout_id <> :rollout then (select name from rollout where id = rollout_id) end as rival
@@ -83,15 +84,15 @@ final class Members {
     /** False if another rollout got to one of them first. */
     boolean adopt(Rollout rollout, List<Intake.Accepted> accepted) {
         // A key keeps its id when it is forgotten, and its last owner may not have let go yet.
-        jdbc.sql("delete from rollout_member where deployment_id = any(:ids)")
-                .param(
-                        "ids",
-                        Columns.longs(
-                                accepted.stream()
-                                        .filter(one -> one.generation() == 1)
-                                        .toList(),
-                                Intake.Accepted::id))
-                .update();
+        List<Long> fresh = accepted.stream()
+                .filter(one -> one.generation() == 1)
+                .map(Intake.Accepted::id)
+                .toList();
+        if (!fresh.isEmpty()) {
+            jdbc.sql("delete from rollout_member where deployment_id = any(:ids)")
+                    .param("ids", Columns.ids(fresh))
+                    .update();
+        }
         return jdbc.sql("""
                 insert into rollout_member as m select id, :rollout from unnest(:ids::bigint[]) id order by id
                 on conflict (deployment_id) do update set rollout_id = m.rollout_id where m.rollout_id = :rollout
@@ -109,13 +110,14 @@ final class Members {
                 .update();
     }
 
-    /** Lets go of the members that are not among these, as those that were forgotten. */
-    void keepOnly(Rollout rollout, List<Long> ids) {
+    /** Lets go of the members that are not among these, as those that were forgotten. Says whether there were any. */
+    boolean keepOnly(Rollout rollout, List<Long> ids) {
         Set<Long> gone = new HashSet<>(ids(rollout));
         ids.forEach(gone::remove);
         if (!gone.isEmpty()) {
             release(rollout, gone);
         }
+        return !gone.isEmpty();
     }
 
     void noteCleanups(Rollout rollout, int count) {
@@ -146,6 +148,7 @@ final class Members {
                         row.getBoolean("busy"),
                         row.getBoolean("outage_failed"),
                         row.getBoolean("undelivered"),
+                        row.getBoolean("delivered"),
                         requireNonNullElse(row.getString("error"), ""));
     }
 

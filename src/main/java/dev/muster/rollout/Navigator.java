@@ -43,6 +43,7 @@ final class Navigator {
         return recall(at)
                 .or(() -> brake(at, doomed, cleanupsThisHour))
                 .or(() -> failureHalt(at))
+                .or(() -> silenceHalt(at))
                 .orElseGet(() -> doomed.isEmpty() ? throughWaves(at) : going(at, Move.Action.CLEAN_UP, doomed, null));
     }
 
@@ -71,6 +72,27 @@ final class Navigator {
         return Optional.of(halted(at, failed + " cluster(s) failed, and maxFailures allows " + allowed + "."));
     }
 
+    /** One canary that stops answering may be chance, and another stands in. Two, with none unharmed, point to the revision. */
+    private Optional<Move> silenceHalt(Position at) {
+        long silent = standing.away.stream()
+                .filter(place -> place.has(revision.snapshot()) && place.fellSilent())
+                .count();
+        if (silent < 2
+                || isProven()
+                || standing.behind.isEmpty()
+                || !standing.reached(Status.DEPLOYED).isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(halted(
+                at,
+                "All " + silent + " clusters that took this revision have stopped answering."
+                        + " If it is not the cause, pause those clusters, and another is tried."));
+    }
+
+    private boolean isProven() {
+        return lastGood != null && lastGood.snapshot() == revision.snapshot();
+    }
+
     private Move halted(Position at, String message) {
         List<Place> newcomers = standing.behind.stream()
                 .filter(place -> place.isEmpty() && hasLastGoodFor(place))
@@ -84,7 +106,7 @@ final class Navigator {
      * an outage would leave it queued on one canary after another, to run on all of them when the outage ends.
      */
     private Optional<Move> recall(Position at) {
-        if (lastGood == null || lastGood.snapshot() == revision.snapshot() || isLast(at) || !standing.anyAtHand()) {
+        if (lastGood == null || isProven() || isLast(at) || !standing.anyAtHand()) {
             return Optional.empty();
         }
         List<Place> missed = standing.away.stream()
@@ -122,6 +144,11 @@ final class Navigator {
             if (isLast(at)) {
                 return afterLastWave(at);
             }
+            if (standing.reached(Status.DEPLOYED).isEmpty() && !standing.behind.isEmpty()) {
+                // Its failures are within the budget, but nothing has passed yet.
+                return going(
+                        at.in(Position.Phase.DEPLOY, null), Move.Action.DEPLOY, standing.behind.subList(0, 1), null);
+            }
             Optional<Move> soaking = soak(at);
             if (soaking.isPresent()) {
                 return soaking.get();
@@ -133,7 +160,7 @@ final class Navigator {
     private Optional<Move> soak(Position at) {
         if (definition.soak().isZero()
                 || revision.skipsSoaks()
-                || standing.behind.isEmpty()
+                || (standing.behind.isEmpty() && standing.absent().isEmpty())
                 || standing.reached.size() == at.soaked()) {
             return Optional.empty();
         }
@@ -158,9 +185,7 @@ final class Navigator {
 
     /** Only now is the revision proven, and left waiting for the clusters that are away. */
     private Move afterLastWave(Position at) {
-        List<Place> absent = standing.away.stream()
-                .filter(place -> !place.has(revision.snapshot()))
-                .toList();
+        List<Place> absent = standing.absent();
         boolean proven = !standing.reached(Status.DEPLOYED).isEmpty();
         return proven && !absent.isEmpty() ? going(at, Move.Action.DEPLOY, absent, null) : atRest(at, null);
     }

@@ -40,6 +40,7 @@ record Place(
      * @param busy a run is owed or under way, be it only a resync
      * @param outageFailed it has failed, but while its cluster did not answer
      * @param undelivered its cluster does not answer, and has yet to carry out the last request
+     * @param delivered its cluster carried out the last request; told only where it is unreachable or has failed
      */
     record Deployment(
             long id,
@@ -50,6 +51,7 @@ record Place(
             boolean busy,
             boolean outageFailed,
             boolean undelivered,
+            boolean delivered,
             String error) {}
 
     Deployment existing() {
@@ -71,6 +73,10 @@ record Place(
     /** Whether its failure says something about what it was given. */
     boolean isBroken() {
         return is(Status.FAILED) && !existing().outageFailed();
+    }
+
+    boolean fellSilent() {
+        return away == Away.UNREACHABLE && existing().delivered();
     }
 
     boolean isEmpty() {

@@ -55,7 +55,7 @@ public final class RolloutBrakes {
             holds.place(
                     Holds.Reason.ROLLOUT,
                     lockMembers(rollout).keySet().stream().collect(toMap(id -> id, id -> sentence)));
-            rollouts.setPaused(rollout, true);
+            rollouts.pause(rollout);
             return views.get(namespace, name);
         });
     }
@@ -68,7 +68,7 @@ public final class RolloutBrakes {
             if (!rollout.paused()) {
                 stepper.retryFailed(rollout);
             }
-            rollouts.setPaused(rollout, false);
+            rollouts.resume(rollout);
             return views.get(namespace, name);
         });
     }

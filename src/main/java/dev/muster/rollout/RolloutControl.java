@@ -96,12 +96,12 @@ public final class RolloutControl {
     /** Its definition, fit to be put again. */
     public JsonNode definition(String namespace, String name) {
         return transactions.call(() ->
-                revisions.current(rollouts.lock(namespace, name)).definition().toJson());
+                revisions.current(rollouts.get(namespace, name)).definition().toJson());
     }
 
     public Page<Revisions.RevisionView> revisions(String namespace, String name, long before, int limit) {
         return transactions.call(
-                () -> revisions.list(rollouts.lock(namespace, name).id(), before, limit));
+                () -> revisions.list(rollouts.get(namespace, name).id(), before, limit));
     }
 
     private Definition read(String namespace, Fields body, Namespaces allowed) {

@@ -34,11 +34,12 @@ final class Rollouts {
         return lock(namespace, name);
     }
 
+    Rollout get(String namespace, String name) {
+        return named(namespace, name, "");
+    }
+
     Rollout lock(String namespace, String name) {
-        return one(jdbc.sql("select *, now() from rollout where namespace = :namespace and name = :name for update")
-                        .param("namespace", namespace)
-                        .param("name", name))
-                .orElseThrow(() -> RolloutViews.noSuchRollout(namespace, name));
+        return named(namespace, name, "for update");
     }
 
     Optional<Rollout> lock(long id) {
@@ -92,8 +93,13 @@ final class Rollouts {
         wake(rollout, "pin_at = case when per_cluster then now() else pin_at end");
     }
 
-    void setPaused(Rollout rollout, boolean paused) {
-        wake(rollout, "paused = " + paused);
+    void pause(Rollout rollout) {
+        wake(rollout, "paused = true");
+    }
+
+    /** Inputs that could not be read are tried again at once. */
+    void resume(Rollout rollout) {
+        wake(rollout, "paused = false, pin_at = case when pin_at is not null then now() end");
     }
 
     void markPinned(Rollout rollout) {
@@ -146,6 +152,13 @@ final class Rollouts {
     void delete(Rollout rollout) {
         jdbc.sql("delete from rollout where id = :id").param("id", rollout.id()).update();
         hints.send(Hint.SETTLED);
+    }
+
+    private Rollout named(String namespace, String name, String locking) {
+        return one(jdbc.sql("select *, now() from rollout where namespace = :namespace and name = :name " + locking)
+                        .param("namespace", namespace)
+                        .param("name", name))
+                .orElseThrow(() -> RolloutViews.noSuchRollout(namespace, name));
     }
 
     private void wake(Rollout rollout, String assignment) {

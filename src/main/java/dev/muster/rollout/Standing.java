@@ -52,6 +52,11 @@ final class Standing {
         return reached.stream().filter(place -> place.is(status)).toList();
     }
 
+    /** Those that are away, and have not been given the revision. */
+    List<Place> absent() {
+        return away.stream().filter(place -> !place.has(snapshot)).toList();
+    }
+
     List<Place> leaving() {
         return unmatched.stream()
                 .filter(place -> place.existing().cleanup() && !place.is(Status.REMOVED))

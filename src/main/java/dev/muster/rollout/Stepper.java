@@ -58,7 +58,10 @@ final class Stepper {
         long startedAt = System.nanoTime();
         RolloutRevision revision = revisions.current(rollout);
         List<Place> places = members.places(rollout, revision.definition().template());
-        members.keepOnly(rollout, ids(places.stream().filter(Place::isOwned).toList()));
+        if (members.keepOnly(rollout, ids(places.stream().filter(Place::isOwned).toList()))) {
+            // It is still due. Going on now would lock deployments after members, and a rival locks them the other way.
+            return;
+        }
         var standing = new Standing(places, revision.definition().selector(), revision.snapshot());
         RolloutRevision lastGood = revisions
                 .lastDeployed(rollout.id(), rollout.revision())
@@ -127,7 +130,7 @@ final class Stepper {
         // A fix must not queue behind the hang that it mends.
         withdrawals.interrupt(ids(places.stream()
                 .limit(submissions.size())
-                .filter(place -> place.isOwned() && place.is(Status.IN_PROGRESS))
+                .filter(place -> place.isOwned() && place.existing().busy())
                 .toList()));
     }
 

@@ -7,12 +7,12 @@ import dev.muster.document.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** How far a revision has got once this wave is done. Waves are cumulative. */
 sealed interface Wave {
 
+    int MOST = 100;
     Wave EVERYONE = new Share(new Amount(100, true));
 
     /** Which of the clusters that are behind this wave takes, when that many have been reached. */
@@ -53,8 +53,8 @@ sealed interface Wave {
     /** The last is always {@link #EVERYONE}, whether or not it was written. */
     static List<Wave> readAll(Fields rollout) {
         JsonNode given = rollout.json("waves").orElseGet(() -> Json.array().add("100%"));
-        if (!given.isArray() || given.isEmpty() || given.size() > 100) {
-            rollout.reject("waves", "must be a list of 1 to 100 waves");
+        if (!given.isArray() || given.isEmpty() || given.size() > MOST) {
+            rollout.reject("waves", "must be a list of 1 to " + MOST + " waves");
             return List.of(EVERYONE);
         }
         List<Wave> waves = new ArrayList<>();
@@ -66,9 +66,13 @@ sealed interface Wave {
             }
             waves.add(wave);
         }
-        return waves.contains(EVERYONE)
-                ? waves
-                : Stream.concat(waves.stream(), Stream.of(EVERYONE)).toList();
+        if (!waves.contains(EVERYONE)) {
+            waves.add(EVERYONE);
+        }
+        if (waves.size() > MOST) {
+            rollout.reject("waves", "must end with 100% if there are " + MOST);
+        }
+        return waves;
     }
 
     private static Wave read(JsonNode node, Fields rollout, String path) {

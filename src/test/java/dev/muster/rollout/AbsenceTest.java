@@ -10,6 +10,8 @@ import dev.muster.deployment.Lanes;
 import dev.muster.provisioner.RunFailure;
 import dev.muster.testing.Gate;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -69,6 +71,36 @@ class AbsenceTest extends Fleets {
         until(() -> api.view(idOn("c1")).path("status").asString().equals("deployed"));
         lookAgain();
         api.get(WEB + "?wait=60s&check=true").expect(200);
+    }
+
+    @Test
+    void aRevisionThatSilencesEachClusterItReachesStopsAtTheSecond() {
+        register(4);
+        Set<String> silenced = ConcurrentHashMap.newKeySet();
+        gate.onAny(call -> (silenced.add(call.identity.clusterName()) ? Gate.SUCCEED : NO_ANSWER).run(call));
+        put("{v: fatal}", "waves: [1]", "soak: 100ms");
+
+        assertThat(awaitRollout("halted").path("message").asString()).contains("2 clusters", "stopped answering");
+        assertThat(saw("fatal")).containsOnly("c0", "c1");
+
+        gate.onAny(call -> (silenced.contains(call.identity.clusterName()) ? NO_ANSWER : Gate.SUCCEED).run(call));
+        cluster("c0", "paused: true");
+        assertThat(awaitRollout("deployed").at("/counts/deployed").asInt()).isGreaterThanOrEqualTo(2);
+        assertThat(saw("fatal")).contains("c2", "c3");
+    }
+
+    @Test
+    void aCanarySoaksEvenIfEveryOtherClusterIsPaused() {
+        register(2);
+        cluster("c1", "paused: true");
+        put("{v: 1}", "waves: [1]", "soak: 1h");
+
+        until(() -> count("rollout where phase = 'SOAK'") == 1);
+        assertThat(count("deployment")).isOne();
+
+        sql("update rollout set soak_until = now()");
+        awaitRollout("deployed");
+        assertThat(count("deployment")).isEqualTo(2);
     }
 
     /** Waits until that many clusters are found unreachable, and stops their probes. */

@@ -8,6 +8,7 @@ import dev.muster.provisioner.RunFailure;
 import dev.muster.testing.Background;
 import dev.muster.testing.Gate;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -138,6 +139,40 @@ class WavesTest extends Fleets {
         api.post(WEB + "/resume", "").expect(200);
 
         assertThat(awaitRollout("deployed").at("/counts/deployed").asInt()).isEqualTo(4);
+    }
+
+    @Test
+    void aBudgetOfFailuresLetsNoWavePassWithoutASuccess() {
+        register(8);
+        put("{v: bad}", "waves: [1, 100%]", "maxFailures: 25%");
+
+        awaitRollout("halted");
+        assertThat(saw("bad")).containsExactly("c0", "c1", "c2");
+    }
+
+    @Test
+    void aFixInterruptsAHungResync() {
+        register(1);
+        put("{v: hangs}");
+        awaitRollout("deployed");
+        gate.onAny(call -> call.version().equals("hangs") ? Gate.HOLD.run(call) : Gate.SUCCEED.run(call));
+        skipWait(idOn("c0"));
+        Gate.Call hung = gate.awaitCall("web", 2);
+
+        put("{v: fixed}");
+
+        awaitRollout("deployed");
+        assertThat(hung.wasInterrupted()).isTrue();
+    }
+
+    @Test
+    void theWaveThatTakesTheRestCountsTowardsTheLimit() {
+        List<Integer> counts = IntStream.rangeClosed(1, 100).boxed().toList();
+        assertThat(api.put(WEB, rollout("{}", "waves: " + counts)).expect(400).detail())
+                .contains("waves", "100%");
+
+        put("{}", "waves: " + counts.subList(0, 99));
+        assertThat(api.get(WEB + "/config").json().path("waves")).hasSize(100);
     }
 
     @Test
