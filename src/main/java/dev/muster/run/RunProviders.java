@@ -10,13 +10,8 @@ import dev.muster.provider.ProviderInstances;
 import dev.muster.provider.ProviderStartFailure;
 import dev.muster.provider.ProviderUse;
 import dev.muster.provisioner.RunFailure;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import org.springframework.util.Assert;
 import tools.jackson.databind.JsonNode;
 
 /** The providers that one run holds. */
@@ -25,9 +20,7 @@ final class RunProviders implements AutoCloseable {
     private final ProviderInstances instances;
     private final Supplier<Cluster> cluster;
     private final CompletionStage<Void> cancelled;
-    private final Lock lock = new ReentrantLock();
-    private final Map<String, ProviderUse> uses = new HashMap<>();
-    private boolean closed;
+    private final Holdings<String, ProviderUse> uses = new Holdings<>(this::acquire, ProviderUse::close);
 
     RunProviders(ProviderInstances instances, Supplier<Cluster> cluster, CompletionStage<Void> cancelled) {
         this.instances = instances;
@@ -36,39 +29,16 @@ final class RunProviders implements AutoCloseable {
     }
 
     Provider get(String name) throws InterruptedException {
-        lock.lockInterruptibly();
-        try {
-            Assert.state(!closed, "The run has ended.");
-            ProviderUse use = uses.get(name);
-            if (use == null) {
-                use = acquire(name);
-                uses.put(name, use);
-                cancelled.thenRun(use::cancel);
-            }
-            return use.provider();
-        } finally {
-            lock.unlock();
-        }
+        return uses.get(name).provider();
     }
 
     boolean any() {
-        lock.lock();
-        try {
-            return !uses.isEmpty();
-        } finally {
-            lock.unlock();
-        }
+        return uses.everHeldAny();
     }
 
     @Override
     public void close() {
-        lock.lock();
-        try {
-            closed = true;
-            uses.values().forEach(ProviderUse::close);
-        } finally {
-            lock.unlock();
-        }
+        uses.close();
     }
 
     private ProviderUse acquire(String name) throws InterruptedException {
@@ -82,7 +52,9 @@ final class RunProviders implements AutoCloseable {
                             + key.namespace() + "/" + key.name() + type + ", and this runs again by itself.");
         }
         try {
-            return instances.acquire(registered.key().id(), name, configuration);
+            ProviderUse use = instances.acquire(registered.key().id(), name, configuration);
+            cancelled.thenRun(use::cancel);
+            return use;
         } catch (InvalidProviderConfiguration e) {
             throw RunFailure.permanent(
                     "The '" + name + "' provider of cluster " + registered + " is invalid: " + e.getMessage());

@@ -7,13 +7,9 @@ import dev.muster.git.GitRepositories;
 import dev.muster.lease.Target;
 import dev.muster.provisioner.RunFailure;
 import dev.muster.provisioner.Source;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import org.springframework.util.Assert;
 import tools.jackson.databind.JsonNode;
 
 /** The checkouts that one run holds. It sees one commit of each repository, however often it asks. */
@@ -23,10 +19,8 @@ final class RunSources implements AutoCloseable {
     private final Inputs inputs;
     private final Consumer<Target> tracker;
     private final Consumer<String> log;
-    private final Lock lock = new ReentrantLock();
-    private final Map<Target, Checkout> held = new HashMap<>();
+    private final Holdings<Target, Checkout> checkouts = new Holdings<>(this::open, Checkout::close);
     private final Map<String, String> commits = new ConcurrentHashMap<>();
-    private boolean closed;
 
     RunSources(GitRepositories repositories, Inputs inputs, Consumer<Target> tracker, Consumer<String> log) {
         this.repositories = repositories;
@@ -36,18 +30,7 @@ final class RunSources implements AutoCloseable {
     }
 
     Source get(Target repository) throws InterruptedException {
-        lock.lockInterruptibly();
-        try {
-            Assert.state(!closed, "The run has ended.");
-            Checkout checkout = held.get(repository);
-            if (checkout == null) {
-                checkout = open(repository);
-                held.put(repository, checkout);
-            }
-            return checkout.source();
-        } finally {
-            lock.unlock();
-        }
+        return checkouts.get(repository).source();
     }
 
     /** By the repository's name, including any whose files could not be had. */
@@ -57,14 +40,7 @@ final class RunSources implements AutoCloseable {
 
     @Override
     public void close() {
-        lock.lock();
-        try {
-            closed = true;
-            held.values().forEach(Checkout::close);
-            held.clear();
-        } finally {
-            lock.unlock();
-        }
+        checkouts.close();
     }
 
     private Checkout open(Target repository) throws InterruptedException {
