@@ -65,7 +65,7 @@ final class Bodies {
 
     private List<Document> yaml(HttpServletRequest request) {
         byte[] body = uploads.receive(request);
-        List<Document> documents = reader.yaml(new ByteArrayInputStream(body));
+        List<Document> documents = reader.yaml(body);
         // Aliases cost nothing until they are written out, which storing them does.
         long expanded =
                 documents.stream().mapToLong(document -> size(document.value())).sum();

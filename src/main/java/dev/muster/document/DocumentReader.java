@@ -42,8 +42,11 @@ public final class DocumentReader {
     }
 
     /** The documents of a YAML body, less the empty ones. A duplicate key is an error. */
-    public List<Document> yaml(InputStream body) {
-        byte[] bytes = bytesOf(body);
+    public List<Document> yaml(byte[] bytes) {
+        // To YAML, such a comment can be part of the value before it.
+        if (JsonDocuments.hasSlashComments(bytes)) {
+            return json(bytes);
+        }
         Reading asYaml = Reading.strict(limits);
         try {
             return YamlDocuments.read(decode(bytes), limits.yamlLine(), asYaml);
@@ -57,7 +60,8 @@ public final class DocumentReader {
             try {
                 return JsonDocuments.read(bytes, asJson);
             } catch (DocumentException notJson) {
-                throw asYaml.failedLine() > 0 && asJson.failedLine() > asYaml.failedLine() ? notJson : notYaml;
+                boolean gotFurther = notJson.pastSizeLimit() || asJson.failedLine() > asYaml.failedLine();
+                throw asYaml.failedLine() > 0 && gotFurther ? notJson : notYaml;
             }
         }
     }

@@ -28,6 +28,14 @@ final class JsonDocuments {
                     .build())
             .build();
 
+    private static final JsonFactory WITH_SLASHES = JSON.rebuild()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.DEEPEST)
+                    .build())
+            .build();
+    private static final JsonFactory WITHOUT_SLASHES =
+            WITH_SLASHES.rebuild().disable(JsonReadFeature.ALLOW_JAVA_COMMENTS).build();
+
     private final JsonParser parser;
     private final Reading reading;
 
@@ -41,6 +49,22 @@ final class JsonDocuments {
             return new JsonDocuments(parser, reading).all();
         } catch (JacksonException e) {
             throw reading.malformed(1, DocumentReader.NOT_TEXT);
+        }
+    }
+
+    /** Whether it is JSON, with comments of the kind that Java has. */
+    static boolean hasSlashComments(byte[] text) {
+        return !isValid(text, WITHOUT_SLASHES) && isValid(text, WITH_SLASHES);
+    }
+
+    private static boolean isValid(byte[] text, JsonFactory syntax) {
+        try (JsonParser parser = syntax.createParser(ObjectReadContext.empty(), text)) {
+            while (parser.nextToken() != null) {
+                parser.skipChildren();
+            }
+            return true;
+        } catch (JacksonException e) {
+            return false;
         }
     }
 

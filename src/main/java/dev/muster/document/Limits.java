@@ -25,7 +25,7 @@ public record Limits(
         @DefaultValue("1MB") DataSize runLog) {
 
     // Trees are walked by recursion, so a thread's stack must hold this many levels.
-    private static final int DEEPEST = 1000;
+    static final int DEEPEST = 1000;
 
     public Limits {
         requireSize("body", body);
@@ -34,11 +34,6 @@ public record Limits(
         Assert.isTrue(batch >= 1, "muster.limits.batch must be at least 1");
         Assert.isTrue(values >= 1, "muster.limits.values must be at least 1");
         Assert.isTrue(nesting >= 1 && nesting <= DEEPEST, "muster.limits.nesting must be from 1 to " + DEEPEST);
-    }
-
-    public static Limits defaults() {
-        return new Limits(
-                DataSize.ofMegabytes(32), DataSize.ofMegabytes(2), 10_000, 1_000_000, 200, DataSize.ofMegabytes(1));
     }
 
     private static void requireSize(String name, DataSize size) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.muster.testing.Defaults;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 
 class DocumentReaderTest {
 
-    private final DocumentReader reader = new DocumentReader(Limits.defaults());
+    private final DocumentReader reader = new DocumentReader(Defaults.LIMITS);
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
@@ -35,7 +36,7 @@ class DocumentReaderTest {
                         .get(0)
                         .value())
                 .isEqualTo(expected);
-        assertThat(reader.yaml(new ByteArrayInputStream(yaml)).get(0).value()).isEqualTo(expected);
+        assertThat(reader.yaml(yaml).get(0).value()).isEqualTo(expected);
         assertThat(reader.text(new ByteArrayInputStream(yaml))).isEqualTo("# note\r\nname: Zoë 🚀\r\n");
     }
 
@@ -44,11 +45,24 @@ class DocumentReaderTest {
         byte[] latin1 = "{\"name\": \"Zoë x\"}".getBytes(StandardCharsets.ISO_8859_1);
 
         assertThat(refusal(() -> reader.json(latin1))).hasMessageContaining("save it as UTF-8");
-        assertThat(refusal(() -> reader.yaml(new ByteArrayInputStream(latin1))))
-                .hasMessageContaining("save it as UTF-8");
+        assertThat(refusal(() -> reader.yaml(latin1))).hasMessageContaining("save it as UTF-8");
         assertThat(refusal(() -> reader.text(new ByteArrayInputStream(latin1))))
                 .hasMessageContaining("save it as UTF-8");
         assertThat(refusal(() -> yaml("a: 1\nb: \0"))).hasMessageContainingAll("line 2", "U+0000");
+    }
+
+    @Test
+    void aCommentInJsonOfNoStatedTypeIsNotPartOfTheValueBeforeIt() {
+        assertThat(yaml("{\"count\": 3 /* at most */, \"enabled\": false // for now\n}")
+                        .get(0)
+                        .value())
+                .isEqualTo(Json.parse("{\"count\": 3, \"enabled\": false}"));
+        assertThat(yaml("{\"url\": \"https://a/*\", \"name\": 1.10}")
+                        .get(0)
+                        .asWritten()
+                        .path("name")
+                        .stringValue())
+                .isEqualTo("1.10");
     }
 
     @Test
@@ -188,11 +202,11 @@ class DocumentReaderTest {
                 .hasMessageContainingAll("more than 300 objects", "muster.limits.values");
         assertThat(refusal(() -> strict.json(("[" + "0,".repeat(299) + "0]").getBytes(UTF_8))))
                 .matches(DocumentException::pastSizeLimit);
-        assertThat(refusal(() -> strict.yaml(
-                        new ByteArrayInputStream("- a: 1\n".repeat(150).getBytes(UTF_8)))))
+        assertThat(refusal(() -> strict.yaml("- a: 1\n".repeat(150).getBytes(UTF_8))))
                 .hasMessageContainingAll("line 150", "muster.limits.values");
-        assertThat(strict.yaml(new ByteArrayInputStream("- a: 1\n".repeat(149).getBytes(UTF_8))))
-                .hasSize(1);
+        assertThat(refusal(() -> strict.yaml(("[\n\t\"\\/\",\n" + "\t0,\n".repeat(299) + "0]").getBytes(UTF_8))))
+                .hasMessageContaining("muster.limits.values");
+        assertThat(strict.yaml("- a: 1\n".repeat(149).getBytes(UTF_8))).hasSize(1);
     }
 
     @Test
@@ -211,8 +225,7 @@ class DocumentReaderTest {
             }
         };
 
-        assertThatThrownBy(() -> reader.yaml(limited)).isSameAs(tooLarge);
-        assertThatThrownBy(() -> reader.yaml(broken)).isInstanceOf(UncheckedIOException.class);
+        assertThatThrownBy(() -> reader.text(limited)).isSameAs(tooLarge);
         assertThatThrownBy(() -> reader.text(broken)).isInstanceOf(UncheckedIOException.class);
     }
 
@@ -231,7 +244,7 @@ class DocumentReaderTest {
     }
 
     private List<Document> yaml(String text) {
-        return reader.yaml(new ByteArrayInputStream(text.getBytes(UTF_8)));
+        return reader.yaml(text.getBytes(UTF_8));
     }
 
     private static String nested(int depth, String innermost) {

@@ -3,7 +3,7 @@ package dev.muster.document;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
+import dev.muster.testing.Defaults;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -51,8 +51,7 @@ class FieldsTest {
     }
 
     private static Fields fields(String yaml) {
-        return Fields.of(new DocumentReader(Limits.defaults())
-                .yaml(new ByteArrayInputStream(yaml.getBytes(UTF_8)))
-                .get(0));
+        return Fields.of(
+                new DocumentReader(Defaults.LIMITS).yaml(yaml.getBytes(UTF_8)).get(0));
     }
 }

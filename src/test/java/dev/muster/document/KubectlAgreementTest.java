@@ -3,6 +3,7 @@ package dev.muster.document;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.testing.Defaults;
 import dev.muster.testing.Programs;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ class KubectlAgreementTest {
     @MethodSource("streams")
     void aStreamMeansWhatItMeansToKubectl(String text) {
         String kubectl = Programs.require("kubectl").toString();
-        var reader = new DocumentReader(Limits.defaults());
+        var reader = new DocumentReader(Defaults.LIMITS);
         String printed = Programs.run(
                 text, List.of(kubectl, "--kubeconfig=/dev/null", "label", "--local", "-f-", "-o=json", "a=b"));
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.muster.document.DocumentReader;
 import dev.muster.document.Json;
-import dev.muster.document.Limits;
 import dev.muster.provider.InvalidProviderConfiguration;
 import dev.muster.provider.Provider;
 import dev.muster.provisioner.Holding;
@@ -17,6 +16,7 @@ import dev.muster.provisioner.Run;
 import dev.muster.provisioner.RunFailure;
 import dev.muster.provisioner.RunIdentity;
 import dev.muster.provisioner.Source;
+import dev.muster.testing.Defaults;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -39,7 +39,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Stands where the engine does: deployments of {@code manifests} that share a record of resources, kept in memory. */
 final class Fleet {
 
-    static final DocumentReader READER = new DocumentReader(Limits.defaults());
+    static final DocumentReader READER = new DocumentReader(Defaults.LIMITS);
     static final SourceFiles.Tools TOOLS = new SourceFiles.Tools(READER, null, null, 0);
     static final KubernetesSettings SETTINGS = new KubernetesSettings(List.of(), List.of(), Duration.ofSeconds(30));
 

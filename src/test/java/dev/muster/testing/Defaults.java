@@ -1,0 +1,11 @@
+package dev.muster.testing;
+
+import dev.muster.document.Limits;
+import org.springframework.boot.context.properties.bind.Binder;
+
+/** Settings as they are when nobody sets them. */
+public final class Defaults {
+    public static final Limits LIMITS = new Binder().bindOrCreate("muster.limits", Limits.class);
+
+    private Defaults() {}
+}
