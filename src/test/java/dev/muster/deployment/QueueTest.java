@@ -68,6 +68,37 @@ class QueueTest extends TwoReplicas {
     }
 
     @Test
+    void theReplyShowsEachDeploymentAsItIsThenRead() {
+        pause(true);
+        api.submit(request("old"));
+
+        JsonNode replies = api.post(
+                        "deployments",
+                        String.join(
+                                "---\n",
+                                request("new", "applicant: ci"),
+                                request("old"),
+                                request("later", "dependsOn: [{feature: old}]")))
+                .expect(202)
+                .json();
+
+        assertThat(replies)
+                .hasSize(3)
+                .allSatisfy(reply ->
+                        assertThat(reply).isEqualTo(other.view(reply.path("id").asString())));
+    }
+
+    @Test
+    void requestsThatShareACommitEachHaveAnOccasionOfTheirOwn() {
+        api.post("deployments?wait=60s&check=true", String.join("---\n", request("a"), request("b")))
+                .expect(200);
+
+        assertThat(gate.calls().stream().map(call -> call.identity.occasion()))
+                .hasSize(2)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void runsOfAClusterStartInArrivalOrderEvenWithinOneBody() {
         api.put("clusters/default/prod", "{maxConcurrent: 1, paused: true}").expect(200);
         api.submit(request("m"));
