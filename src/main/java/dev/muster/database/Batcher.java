@@ -7,6 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
@@ -14,7 +15,7 @@ import java.util.function.ToLongFunction;
  * Lets concurrent callers share one commit.
  *
  * <ul>
- *   <li>No item waits for company: a batch is whatever arrived during the last commit.
+ *   <li>A batch is whatever arrived since the last one was taken. A lone item never waits for company.
  *   <li>Items are committed in the order of arrival.
  *   <li>An item that makes its batch fail is found by halving, and fails alone.
  *   <li>An outage fails the whole batch at once. That commit may have happened all the same.
@@ -24,10 +25,13 @@ public final class Batcher<T, R> implements AutoCloseable {
 
     private record Entry<T, R>(T item, CompletableFuture<R> reply) {}
 
+    private static final int CROWD = 8;
+
     private final Queue<Entry<T, R>> waiting = new ConcurrentLinkedQueue<>();
     private final Function<List<T>, List<R>> commit;
     private final ToLongFunction<T> weight;
     private final long fullWeight;
+    private final Duration pace;
     private final Loop loop;
     private volatile boolean closed;
 
@@ -35,11 +39,14 @@ public final class Batcher<T, R> implements AutoCloseable {
      * Starts at once.
      *
      * @param fullWeight a batch takes no more items once it weighs this much
+     * @param pace the least time from a crowded batch to the next, which makes for fewer and larger commits under load
      * @param commit stores all the items or none, and gives a reply for each
      */
-    public Batcher(String name, long fullWeight, ToLongFunction<T> weight, Function<List<T>, List<R>> commit) {
+    public Batcher(
+            String name, long fullWeight, ToLongFunction<T> weight, Duration pace, Function<List<T>, List<R>> commit) {
         this.commit = commit;
         this.weight = weight;
+        this.pace = pace;
         this.fullWeight = fullWeight;
         this.loop = Loop.every(Duration.ofHours(1), name, this::drain);
         loop.start();
@@ -64,7 +71,12 @@ public final class Batcher<T, R> implements AutoCloseable {
 
     private void drain() {
         while (!waiting.isEmpty()) {
-            commitOrSplit(nextBatch());
+            long nextAt = System.nanoTime() + pace.toNanos();
+            List<Entry<T, R>> batch = nextBatch();
+            commitOrSplit(batch);
+            if (batch.size() >= CROWD) {
+                LockSupport.parkNanos(nextAt - System.nanoTime());
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import dev.muster.deployment.Intake;
 import dev.muster.deployment.Request;
 import dev.muster.deployment.Requests;
 import dev.muster.deployment.Submission;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -41,6 +42,7 @@ public final class Submitter implements AutoCloseable {
                 "submit",
                 FULL_BATCH_BYTES,
                 call -> call.stream().mapToLong(Submission::weight).sum(),
+                Duration.ZERO,
                 this::commit);
     }
 

@@ -16,6 +16,7 @@ import dev.muster.deployment.Outcome;
 import dev.muster.deployment.RunLogs;
 import dev.muster.deployment.Settlement;
 import dev.muster.deployment.Settlements;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,10 +38,14 @@ final class Finisher implements AutoCloseable {
 
     private static final Logger log = LoggerFactory.getLogger(Finisher.class);
     private static final long FULL_BATCH_BYTES = 2L << 20;
+
+    /** No worker waits for a finish, but each waits for a claim, which competes with it for the database. */
+    private static final Duration PACE = Duration.ofMillis(15);
+
     private static final Executor A_LITTLE_LATER = CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS);
 
     private final Batcher<Report, Report> batcher =
-            new Batcher<>("finish", FULL_BATCH_BYTES, Report::weight, this::commit);
+            new Batcher<>("finish", FULL_BATCH_BYTES, Report::weight, PACE, this::commit);
     private final Transactions transactions;
     private final Settlements queue;
     private final Lanes lanes;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.testing.Script;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +18,7 @@ import org.springframework.dao.DataAccessResourceFailureException;
 class BatcherTest {
 
     private final Script commits = new Script();
-    private final Batcher<String, String> batcher = new Batcher<>("test", 4, item -> 1, items -> {
+    private final Batcher<String, String> batcher = new Batcher<>("test", 4, item -> 1, Duration.ZERO, items -> {
         commits.play(String.join("", items));
         if (items.contains("!")) {
             throw new IllegalArgumentException("bad item");
