@@ -18,11 +18,13 @@ create table deployment (
 ) with (fillfactor = 80);
 
 -- For the filters of lists. A default value is too common to be worth an entry.
-create index deployment_by_feature on deployment (feature, id);
+-- Only lists ask for "provisioner is not null", which keeps lookups by key off these. The planner takes a value that is
+-- newer than its statistics to be rare, and would read all of a new feature's rows for each cluster.
+create index deployment_by_feature on deployment (feature, id) where provisioner is not null;
 create index deployment_by_provisioner on deployment (provisioner, id);
-create index deployment_by_namespace on deployment (cluster_namespace, id) where cluster_namespace <> 'default';
-create index deployment_by_type on deployment (cluster_type, id) where cluster_type <> 'standalone';
-create index deployment_by_applicant on deployment (applicant, id) where applicant <> '';
+create index deployment_by_namespace on deployment (cluster_namespace, id) where cluster_namespace <> 'default' and provisioner is not null;
+create index deployment_by_type on deployment (cluster_type, id) where cluster_type <> 'standalone' and provisioner is not null;
+create index deployment_by_applicant on deployment (applicant, id) where applicant <> '' and provisioner is not null;
 create index deployment_by_snapshot on deployment (snapshot_id) where snapshot_id > 0;
 
 create table dependency (

@@ -93,7 +93,7 @@ public final class DeploymentViews {
         Status status = filter.status();
         List<Long> ids = transactions.call(() -> jdbc.sql("""
                 select d.id from deployment d join queue q on q.id = d.id
-                where d.id > :after and q.id > :after and q.status <> 'forgotten'
+                where d.id > :after and q.id > :after and q.status <> 'forgotten' and d.provisioner is not null
                   and (:namespaces::text[] is null or cluster_namespace = any(:namespaces))
                   and (:namespace::text is null or cluster_namespace = :namespace)
                   and (:name::text is null or cluster_name = :name)

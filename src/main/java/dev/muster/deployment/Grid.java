@@ -67,7 +67,8 @@ public final class Grid {
         List<Candidate> found = jdbc.sql("""
                 with known as (
                     select lane from queue q left join deployment d on d.id = q.id
-                    where {chosen} and (:status::text is null or q.status = :status) group by lane
+                    where {chosen} and (:feature::text is null or d.provisioner is not null)
+                      and (:status::text is null or q.status = :status) group by lane
                     union
                     select id from cluster where coalesce(:feature::text, :rollout::text, :status::text) is null)
                 select lane, coalesce(c.labels::text, '{}') as labels, l.paused, l.unreachable_since
