@@ -91,8 +91,11 @@ final class Dispatcher implements AutoCloseable {
         if (free <= 0 || vault.lacksKey()) {
             return false;
         }
-        Claims.Round round = transactions.pinned(() -> claims.claim(replica, provisioners, free, lastLane));
-        if (round.claims().isEmpty()) {
+        // Asked only now, since the wait for a connection may have been most of an outage.
+        Claims.Round round = transactions
+                .pinned(() -> heartbeat.idToClaimUnder().map(id -> claims.claim(id, provisioners, free, lastLane)))
+                .orElse(null);
+        if (round == null || round.claims().isEmpty()) {
             return false;
         }
         lastLane = round.lastLane();

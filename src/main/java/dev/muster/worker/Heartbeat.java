@@ -19,8 +19,8 @@ import org.springframework.stereotype.Component;
 @Component
 final class Heartbeat {
 
-    /** The claims made under this id are safe until then, by this process's monotonic clock. */
-    private record Term(String id, long safeUntil) {}
+    /** The time is from before the call that renewed it, by this process's monotonic clock. */
+    private record Term(String id, long renewedAt) {}
 
     private static final Logger log = LoggerFactory.getLogger(Heartbeat.class);
 
@@ -50,28 +50,30 @@ final class Heartbeat {
     }
 
     void beat() {
-        // Counted from before the call, and short of the lease: the last third is for the runs to stop in.
-        long safeUntil = System.nanoTime() + settings.claimLease().toNanos() * 2 / 3;
+        long now = System.nanoTime();
         Term last = term;
         if (last != null && replicas.renew(last.id(), settings.claimLease())) {
-            term = new Term(last.id(), safeUntil);
+            term = new Term(last.id(), now);
             return;
         }
         term = null;
         String id = host + "-"
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
         replicas.join(id, settings.workers(), provisioners, sealingKey, settings.claimLease());
-        term = new Term(id, safeUntil);
+        term = new Term(id, now);
         if (last != null) {
             log.warn("Replica {} missed its lease, so its runs start again. It goes on as {}.", last.id(), id);
         }
     }
 
-    /** The id to claim under, unless claims are not safe now. */
+    /** Its id, while its claims are safe. The last third of the lease is for the runs to stop in. */
     Optional<String> safeId() {
-        return Optional.ofNullable(term)
-                .filter(current -> System.nanoTime() - current.safeUntil() < 0)
-                .map(Term::id);
+        return idIfRenewedWithin(settings.claimLease().multipliedBy(2).dividedBy(3));
+    }
+
+    /** Its id, unless a beat has gone astray: a run that started now might be lost before the next. */
+    Optional<String> idToClaimUnder() {
+        return idIfRenewedWithin(interval().multipliedBy(2));
     }
 
     boolean covers(Claim claim) {
@@ -85,5 +87,11 @@ final class Heartbeat {
         if (last != null) {
             replicas.leave(last.id());
         }
+    }
+
+    private Optional<String> idIfRenewedWithin(Duration age) {
+        return Optional.ofNullable(term)
+                .filter(current -> System.nanoTime() - current.renewedAt() < age.toNanos())
+                .map(Term::id);
     }
 }

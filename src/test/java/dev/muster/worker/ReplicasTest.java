@@ -9,6 +9,8 @@ import dev.muster.testing.Gate;
 import dev.muster.testing.OwnReplicas;
 import dev.muster.testing.Replica;
 import dev.muster.testing.Wire;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -73,6 +75,25 @@ class ReplicasTest extends OwnReplicas {
         assertThat(healthy.ofRuns(id, "attempt")).containsExactly("1", "1");
         assertThat(healthy.get("replicas").text())
                 .doesNotContain(healthy.ofRuns(id, "replica").get(0));
+    }
+
+    @Test
+    void aReplicaWhoseBeatIsOverdueStartsNoRunThatItMightLose() throws Exception {
+        Api api = start("muster.claim-lease=6s").api();
+        String id;
+        try (Connection blocker = database.dataSource().getConnection();
+                Statement statement = blocker.createStatement()) {
+            blocker.setAutoCommit(false);
+            statement.execute("select from replica for update");
+            until(() -> count("replica where expires_at < now() + interval '3.3 s'") == 1);
+            id = api.submit(request("web"));
+            until(() -> count("replica where expires_at < now() + interval '1.5 s'") == 1);
+            assertThat(gate.calls()).isEmpty();
+            blocker.rollback();
+        }
+
+        api.awaitStatus(id, "deployed");
+        assertThat(api.ofRuns(id, "outcome")).containsExactly("succeeded");
     }
 
     @Test
